@@ -79,7 +79,7 @@ fn columns_are_found_by_their_usual_names() {
     }
     let decoys = "vin,make,InteriorColor,Color 2,Wholesale,MSRP,Down Payment,Other Price/Cost\nV1,Ford,Tan,Red,1,2,3,4";
     import(decoys, "; car list | select color price cost | to csv")
-        .prints("color,price,cost\n,,")
+        .prints("color,price,cost\n\"\",,")
         .says("kept as they are: InteriorColor");
     let two = "vin,Retail Price,Internet Price\nV1,1000,900";
     import(two, "; car total").prints("900").says("--map \"price=Retail Price\"");

@@ -78,6 +78,8 @@ fn an_export_never_reads_back_as_another_shape() {
         "'12 arrow' '3 oil' 'a: 1'",
         "'<?xml' '#REF!' '#N/A'",
         "'<a>' '</a>'",
+        "'Ann:'",
+        "'10 foot pole' '10 foot pole' 'Potion 2'",
         "'{\"a\": 1}'",
     ] {
         for (flag, file) in [("", "a.csv"), ("--counts", "a.csv"), ("", "a.xlsx"), ("", "a.json")] {
@@ -108,6 +110,10 @@ fn a_list_is_read_as_it_was_typed() {
         "12 × arrow\nlamp oil (3)\nTotal: 15",
         "1. arrow - 12\n2. lamp oil = 3",
         "12 arrow,\n3 lamp oil,",
+        "12x arrow, lamp oil (3)",
+        "10 arrow, 3 lamp oil\n2 arrow",
+        "Ann:\n12x arrow\nBob:\n3 lamp oil",
+        "Ann:\n10 arrow; 2 arrow\n\nBob:\n3 lamp oil",
         r#"{"arrow": 12, "lamp oil": 3}"#,
         r#"{"items": [{"name": "arrow", "qty": 1.2e1}, {"name": "lamp oil", "qty": 3}]}"#,
     ] {
@@ -115,7 +121,11 @@ fn a_list_is_read_as_it_was_typed() {
     }
     import("1,200 gold\n3 rope").prints("1200 gold\n3 rope");
     import("* rope\n* axe\n* rope").prints("2 rope\n1 axe");
-    import("10 foot pole").prints("1 10 foot pole");
+    import("10 foot pole").prints("1 10 foot pole").says("the number was taken");
+    import("2 rope, 3 ruby\n2 Sword, Flaming").fails("line 2: `Flaming` has no count");
+    import("10 foot pole,10 foot pole").fails("may be counts or parts of names");
+    import("Ann:\nrope\nBob:\naxe").prints("1 rope\n1 axe").says("skipped the heading `Bob:`");
+    import("item,count\naxe,0\nrope,2").prints("2 rope").says("of 1 kind");
     import("+1 sword\n+2 axe").prints("1 +1 sword\n1 +2 axe");
     import("rope\n12 arrow").prints("1 rope\n1 12 arrow").says("line 2: the number was taken");
     import("arrow: 12\nrope: 1\nTotal: 14").fails("add up to 13");

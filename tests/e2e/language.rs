@@ -374,9 +374,9 @@ fn a_typing_slip_satisfies_expect_error_only_by_name() {
 fn with_adds_or_replaces_a_column() {
     let rows = "[{a: 3, s: x}, {a: nothing, s: nothing}]";
     for (stage, table) in [
-        ("b (a * 2)", "a,s,b\n3,x,6\n,,"),
-        ("a a + 1", "a,s\n4,x\n,"),
-        ("'b c' (round (a / 2))", "a,s,b c\n3,x,2\n,,"),
+        ("b (a * 2)", "a,s,b\n3,x,6\n\"\",,"),
+        ("a a + 1", "a,s\n4,x\n\"\","),
+        ("'b c' (round (a / 2))", "a,s,b c\n3,x,2\n\"\",,"),
         ("b (number a) | with s (upper s) == nothing", "a,s,b\n3,false,3\n,true,"),
         ("b 1 | where a == 9 | with c b", "a,s,b,c"),
     ] {

@@ -1,4 +1,4 @@
-//! Reading the pages of the manual, for the tests that run their examples.
+//! The pages of the manual: their links, and their blocks for the tests that run the examples.
 
 use crate::sandbox::{Sandbox, own};
 use std::{fs, path::PathBuf};
@@ -33,5 +33,28 @@ impl Page {
             }
         }
         sandbox
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let link = regex::Regex::new(r"\]\(([^):#]*)(?:#([^)]*))?\)").unwrap();
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    for path in pages().map(|page| page.path).chain([own("CHANGELOG.md")]) {
+        for found in link.captures_iter(&fs::read_to_string(&path).unwrap()) {
+            let target = match &found[1] {
+                "" => path.clone(),
+                name => path.with_file_name(name),
+            };
+            let has_heading = |wanted: regex::Match| {
+                let text = fs::read_to_string(&target).unwrap();
+                text.lines().any(|line| line.starts_with('#') && anchor(line) == wanted.as_str())
+            };
+            let is_there = target.exists() && found.get(2).is_none_or(has_heading);
+            assert!(is_there, "{} has the broken link {}", path.display(), &found[0]);
+        }
     }
 }

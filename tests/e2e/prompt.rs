@@ -229,7 +229,7 @@ fn two_menus_cannot_sell_one_car() {
             screen.types(answer);
         }
         screen.types("\r").types("\r").sees("Left to pay");
-        screen.types("\r").types("\r").sees("to Ann.");
+        screen.types("\r").types("\r").sees("to Ann;");
     }
     screens[0].types("y\r").sees("Entered and saved.");
     screens[1].types("y\r").sees("is not in stock");

@@ -138,3 +138,25 @@ fn every_format_that_is_written_opens_the_same_and_csv_is_guarded() {
         .prints("true");
     assert!(sandbox.read("a.csv").contains("\n'=1+1,"));
 }
+
+#[test]
+fn a_row_of_unknown_cells_comes_back_wherever_it_stands() {
+    for cells in [["1", "2"], ["Ann", "Leeds"], ["Ann", "2.50"], ["2026-01-02", "7"]] {
+        for known in 0..16 {
+            let row = |place: u32| {
+                let [a, b] = if known >> place & 1 == 1 { cells } else { ["nothing"; 2] };
+                format!("{{a: {a}, b: {b}}}")
+            };
+            let rows: Vec<_> = (0..4).map(row).collect();
+            let script = format!(
+                "let rows = [{}]
+                 for file in [a.csv, a.tsv] {{
+                     $rows | write $file; assert (open $file | to json) == ($rows | to json)
+                     $rows | write $file --append; assert (open $file | count) == 8
+                 }}",
+                rows.join(", ")
+            );
+            Sandbox::new().run(&script).exits(0).quietly();
+        }
+    }
+}

@@ -40,3 +40,21 @@ fn a_sale_is_taxed_where_the_car_was_on_its_day() {
     lot(&format!("{moved}; car set 1001 --location North; {SELL}; {tax}")).prints("491.94");
     lot(&format!("{moved}; car move 1001 South --on 2026-04-09; {SELL}; {tax}")).prints("655.92");
 }
+
+#[test]
+fn a_sale_does_not_miss_its_tax_unnoticed() {
+    let sell = |place: &str, flags: &str| {
+        run(&format!(
+            "dealer set --location North --tax-rate 6.25; car buy 1HGCM82633A004352 4000 {place}
+             car sell 1001 10000 {flags}; echo (car deal 1001).total"
+        ))
+    };
+    sell("--location north", "").prints("10625").quietly();
+    sell("", "").fails("this car has no location");
+    sell("--location 'North Lot'", "").prints("10000").says("`North Lot` has no tax rate");
+    for flags in ["--tax-rate 0", "--tax 0", "--exempt resale", "--wholesale"] {
+        sell("", flags).prints("10000").quietly();
+    }
+    sell("", "--tax 300; car amend 1001 --price 9000").prints("9300").says("stays as it was");
+    sell("", "--tax 300; car amend 1001 --price 9000 --tax 540").prints("9540").quietly();
+}

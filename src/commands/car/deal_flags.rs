@@ -3,7 +3,7 @@
 use super::{amounts, buyers};
 use crate::commands::types::{Apr, Clearable, DayArgument, Percent, date, split_pair};
 use crate::domain::lot::{
-    Car, Currency, Customer, Dealer, Label, Mileage, Money, Months, Sale, Term, TermField,
+    Amount, Car, Currency, Customer, Dealer, Label, Mileage, Money, Months, Sale, Term, TermField,
     TypedMileage, Vin,
 };
 use crate::error::{Error, Result};
@@ -198,7 +198,40 @@ impl DealFlags {
         self.terms.iter().for_each(|set| set(&mut typed));
         let customers = buyers::name(oddlot, car, [&old, &typed], &mut sale, self.is_new_customer)?;
         sale.assess()?;
+        self.vet_tax(oddlot, car, &sale)?;
         Ok(ProposedSale { sale, dealer, customers })
+    }
+
+    /// Questions a tax that follows neither from the flags nor from a rate.
+    fn vet_tax(&self, oddlot: &mut Session, car: &Car, sale: &Sale) -> Result<()> {
+        let taxable = sale.deal().taxable;
+        let is_given = self.tax.is_some() || self.tax_rate.is_some() || sale.tax_rate.is_some();
+        if is_given || taxable == Amount::ZERO {
+            return Ok(());
+        }
+        let dealers = &oddlot.workspace.ledger.state().dealers;
+        let has_rates = dealers.values().any(|dealer| dealer.tax_rate.is_some());
+        match (car.sale.as_deref(), car.location.known()) {
+            (Some(old), _) if sale.tax.is_some() && old.deal().taxable != taxable => oddlot.warn(
+                "the tax was given as an amount, so it stays as it was; to change it, add --tax or \
+                 --tax-rate",
+            ),
+            (None, None) if has_rates => {
+                let problem = "the tax depends on the location, and this car has no location";
+                return Err(Error::new(problem).help(
+                    "give the car one with `car set CAR --location NAME`, or add --tax-rate; \
+                     `dealer set --tax-rate` sets a rate for every other place",
+                ));
+            }
+            (None, Some(location)) if has_rates => oddlot.warn(format!(
+                "{} has no tax rate, so this sale has no tax; if that is right, say so with \
+                 `dealer set --location {} --tax-rate 0`",
+                text::quoted(location),
+                text::visible(&crate::quote(location))
+            )),
+            _ => {}
+        }
+        Ok(())
     }
 
     fn set_terms(&self, sale: &mut Sale, dealer: &Dealer) -> Result<()> {

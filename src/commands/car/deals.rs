@@ -269,8 +269,10 @@ fn describe_sale(oddlot: &Session, car: &Car, sale: &Sale, with_gross: bool) -> 
     let deal = sale.deal();
     if let Some(lender) = sale.lender.known() {
         words += &format!("; {} funds {}", text::visible(lender), money(oddlot, deal.financed));
-    } else if deal.due != sale.price.into() && sale.customer.is_some() {
+    } else if deal.due != Amount::ZERO && sale.customer.is_some() {
         words += &format!("; {} is due", money(oddlot, deal.due));
+    } else if sale.customer.is_some() {
+        words += "; nothing is due";
     } else if deal.due != sale.price.into() {
         words += &format!(
             "; it comes to {}, which counts as paid, as no buyer is named",

@@ -229,7 +229,7 @@ car! {
         is_searched: false, is_public: false,
     }
     Stock stock: Stock {
-        headers: "stocknumber stockno stocknum stockid | stocknr lagernummer bestandsnummer",
+        headers: "stocknumber stockno stocknum stockid | stk stkno stknum stocknr lagernummer bestandsnummer",
         hints: "stk sku ref unit inventory | id number no num nr code",
         is_searched: true, is_public: true,
     }

@@ -217,6 +217,8 @@ impl Splitter<'_> {
         ));
     }
 
+    /// Whether the line whose cells start at `first` is empty. A line such as `"",,` is a row of
+    /// unknown cells instead. `"","",""` is empty, as a program that quotes every cell writes it.
     #[inline(always)]
     fn is_blank(&self, first: usize) -> bool {
         let is_empty = |span: &CellSpan| match self.text.as_bytes().get(span.range()) {
@@ -224,10 +226,10 @@ impl Splitter<'_> {
             None | Some([b'!'..=b'~', ..]) => false,
             Some(_) => self.text[span.range()].trim().is_empty(),
         };
-        match &self.spans[first..] {
-            [only] if only.tag() == CellSpan::QUOTED => false,
-            cells => cells.iter().all(is_empty),
-        }
+        let is_quoted = |span: &CellSpan| span.tag() == CellSpan::QUOTED;
+        let cells = &self.spans[first..];
+        cells.iter().all(is_empty)
+            && !matches!(cells, [head, rest @ ..] if is_quoted(head) && !rest.iter().any(is_quoted))
     }
 }
 

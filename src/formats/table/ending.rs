@@ -48,7 +48,10 @@ impl Decision {
         let (column, shape, text) = sketch.lead();
         let label = sketch.label();
         let is_total = label.is_some_and(RowLabel::is_bare_total);
-        if sketch.is_rule() && self.filled > 1 {
+        // A row of unknown cells is data. A lone `""` below wider rows is not.
+        if sketch.filled == 0 && !is_short {
+            return NEVER;
+        } else if sketch.is_rule() && self.filled > 1 {
             return -1.0;
         }
         // A row that lacks its separators or was cut off is bad data, and not a footer.

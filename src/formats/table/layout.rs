@@ -64,7 +64,9 @@ pub struct SampledRows<'a> {
 }
 
 impl<'a> SampledRows<'a> {
-    pub fn new(rows: Vec<Sketch<'a>>, is_delimited: bool) -> Self {
+    pub fn new(mut rows: Vec<Sketch<'a>>, is_delimited: bool) -> Self {
+        // A row of unknown cells says nothing about the layout.
+        rows.retain(|sketch| sketch.filled > 0);
         let weightiest = |size: fn(&Sketch) -> usize| {
             let mut sizes: Vec<_> = rows.iter().map(size).collect();
             sizes.sort_unstable();

@@ -67,21 +67,14 @@ impl Delimiting {
         is_header: bool,
         is_quoted: bool,
     ) {
-        let is_alone = cells.len() == 1;
+        let (start, width) = (csv.len(), cells.len());
+        let is_alone = width == 1;
         for (column, cell) in cells.enumerate() {
             if column > 0 {
                 csv.push(char::from(self.separator));
             }
-            // A row with a single empty cell needs quotes, or it would be an empty line.
-            let mut push = |text: &str| {
-                push_cell(
-                    csv,
-                    text,
-                    self.separator,
-                    is_header || is_alone,
-                    is_quoted || (is_alone && text.is_empty()),
-                )
-            };
+            let mut push =
+                |text: &str| push_cell(csv, text, self.separator, is_header || is_alone, is_quoted);
             match cell {
                 Piece::Json(json) => push(&json),
                 Piece::Plain(CellRef::Text(text)) if self.is_raw => push(text),
@@ -96,6 +89,10 @@ impl Delimiting {
                 }
                 Piece::Plain(other) => other.write_to(csv),
             }
+        }
+        // A reader skips a line of separators alone, so quotes mark the line as a row.
+        if csv.len() - start + 1 == width {
+            csv.insert_str(start, "\"\"");
         }
         csv.push_str(self.line_end);
     }

@@ -20,6 +20,9 @@ pub struct ItemCounts {
 impl ItemCounts {
     fn add(&mut self, name: &str, count: i64) -> Result<(), InventoryError> {
         let name: ItemName = name.parse()?;
+        if count == 0 {
+            return Ok(());
+        }
         self.total = self.total.checked_add(count).ok_or(InventoryError::Overflow)?;
         let (_, sum) = self.items.entry(name.key().clone()).or_insert((name, Count::new(0)?));
         *sum = Count::new(sum.get() + Count::new(count)?.get())?;

@@ -16,8 +16,6 @@ pub enum LineStyle {
     Printed,
     /// At least two lines, where most lines have a count or every line has a bullet.
     Typed,
-    /// A list of names, although the line with this number may have been meant to hold a count.
-    Doubtful(usize),
     /// Every line ends in a bare number, which may be a count (`arrow 12`) or part of a name
     /// (`Potion 2`). This holds the number of the first such line.
     Ambiguous(usize),
@@ -36,11 +34,11 @@ pub fn style(source: &RawRows) -> LineStyle {
     let mut bulleted = 0;
     let mut numbered = 0;
     let mut has_cells = false;
-    let mut doubt = None;
+    let mut first_line = None;
     let are_single_cells = each_line(source, |number, text, is_first| {
         has_title |= is_first && text == TITLE;
         ends_in_total = text.starts_with(TOTAL);
-        if is_first && text.ends_with(':') {
+        if is_heading(text) {
             return true;
         }
         let line = split(number, text);
@@ -54,11 +52,8 @@ pub fn style(source: &RawRows) -> LineStyle {
             || cells.any(|cell| {
                 line.count.is_none() || cell.trim_start().starts_with(|c: char| c.is_ascii_digit())
             });
-        let ends_in_number = text.rsplit_once(' ').is_some_and(|(_, last)| is_count(last));
-        numbered += usize::from(ends_in_number && text.contains(char::is_alphabetic));
-        if line.count.is_some() || ends_in_number {
-            doubt.get_or_insert(number);
-        }
+        numbered += usize::from(ends_in_number(text));
+        first_line.get_or_insert(number);
         has_title || !has_cells
     });
     if !are_single_cells {
@@ -70,9 +65,13 @@ pub fn style(source: &RawRows) -> LineStyle {
     } else if counted * 2 > lines || bulleted == lines {
         LineStyle::Typed
     } else {
-        let style = if numbered == lines { LineStyle::Ambiguous } else { LineStyle::Doubtful };
-        doubt.map_or(LineStyle::Other, style)
+        first_line.filter(|_| numbered == lines).map_or(LineStyle::Other, LineStyle::Ambiguous)
     }
+}
+
+/// Whether a line only introduces the lines below it, as `Loot:` does.
+pub fn is_heading(text: &str) -> bool {
+    text.ends_with(':') && split(0, text).count.is_none()
 }
 
 /// The numbers of the lines that are headings in a list of cards whose counts come first. A heading
@@ -120,8 +119,7 @@ pub fn each_item(source: &RawRows, style: LineStyle, mut take: impl FnMut(ItemLi
         let is_rule = text.bytes().all(|byte| byte == b'-');
         let is_header = text.split_whitespace().eq(["count", "item", "name"]);
         match style {
-            _ if is_first && text.ends_with(':') => true,
-            LineStyle::Printed if is_rule || is_header => true,
+            LineStyle::Printed if is_first || is_rule || is_header => true,
             LineStyle::Printed if !text.starts_with(TOTAL) => {
                 // Do not use `split`: in printed output, a name may itself begin with an `x` or a
                 // dash.
@@ -153,7 +151,7 @@ fn each_line(source: &RawRows, mut take: impl FnMut(usize, &str, bool) -> bool) 
         })
 }
 
-fn split(number: usize, text: &str) -> ItemLine<'_> {
+pub fn split(number: usize, text: &str) -> ItemLine<'_> {
     let text = without_bullet(text).unwrap_or(text);
     match count_first(text).or_else(|| count_last(text)) {
         Some((name, count)) => ItemLine { number, name, count: Some(count) },
@@ -185,6 +183,12 @@ fn count_last(text: &str) -> Option<(&str, &str)> {
     let name = name.trim_end().trim_end_matches(':');
     let has_name = name.contains(char::is_alphabetic);
     (is_count(count) && has_name).then_some((name, count))
+}
+
+/// Whether a text ends in a bare number after some letters, as `arrow 12` and `Potion 2` do.
+pub fn ends_in_number(text: &str) -> bool {
+    text.rsplit_once(' ').is_some_and(|(_, last)| is_count(last))
+        && text.contains(char::is_alphabetic)
 }
 
 const TIMES: [char; 3] = ['x', 'X', '×'];

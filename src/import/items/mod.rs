@@ -1,7 +1,7 @@
 //! Reads an inventory: a list of names, lines such as `12 arrow`, or rows of a name and a count.
 //!
 //! `lines` recognises lists that were typed or printed, `shape` decides how to read the other
-//! files, and `counter` adds up the items.
+//! files, `cells` looks for counts inside the cells of a list, and `counter` adds up the items.
 //!
 //! These must stay true:
 //!
@@ -9,10 +9,12 @@
 //! - A count is a whole number that is not negative, and the counts add up to `ItemCounts::total`.
 //! - A bad row fails the whole import, unless `--skip-bad` is given.
 
+mod cells;
 mod counter;
 mod lines;
 mod shape;
 
+pub use cells::hides_name;
 pub use counter::ItemCounts;
 pub use shape::{is_count_header, looks_like_count};
 
@@ -22,12 +24,16 @@ use crate::formats::{CellKind, RawCell, RawTable, ReadOptions, RowPlace, TableSo
 use crate::lang::value::Evidence;
 use crate::text;
 use crate::text::numbers::DecimalMark;
+use cells::CellMeaning;
 use counter::{Counter, read_count};
 use lines::{ItemLine, LineStyle};
 use shape::ListShape;
 
 /// How many rows are read between two reports of progress.
 const STRIDE: usize = 4096;
+
+const READ_WITH_COUNTS: &str =
+    "read as a list with counts; to take each line as a name, use --names";
 
 pub const EXPECTATION: Expectation = Expectation {
     is_known: &|name| shape::is_name_header(name) || is_count_header(name),
@@ -56,9 +62,10 @@ pub fn read(mut source: TableSource, options: &ItemOptions, tick: Tick) -> Resul
             return Err(Error::new(format!("{}: {problem}", source.place(line)))
                 .help("write counts like `12 arrow` or `arrow: 12`; or use --names"));
         }
-        _ if *only_names => read_names(
+        _ if *only_names => read_cells(
             &listing,
             reading.header.flatten().map(|lines| lines.last),
+            CellMeaning::Literal,
             &mut counter,
             tick,
         )?,
@@ -74,14 +81,8 @@ pub fn read(mut source: TableSource, options: &ItemOptions, tick: Tick) -> Resul
                 )?;
             }
             ListShape::Names { heading } => {
-                read_names(&listing, heading, &mut counter, tick)?;
-                if let LineStyle::Doubtful(line) = style {
-                    counter.counts.warnings.push(format!(
-                        "{}: the number was taken as part of the name; for counts, write \
-                         every line like `12 arrow` or `arrow: 12`",
-                        source.place(line)
-                    ));
-                }
+                let cells = cells::judge(&listing, heading, &mut counter.counts.warnings)?;
+                read_cells(&listing, heading, cells, &mut counter, tick)?;
             }
         },
     }
@@ -97,7 +98,8 @@ fn read_lines(source: &RawRows, style: LineStyle, counter: &mut Counter, tick: T
     let mut outcome = Ok(());
     let headings = if style == LineStyle::Typed { lines::headings(source) } else { Vec::new() };
     lines::each_item(source, style, |ItemLine { number, name, count }| {
-        if headings.binary_search(&number).is_ok() {
+        let is_heading = count.is_none() && lines::is_heading(name);
+        if is_heading || headings.binary_search(&number).is_ok() {
             counter
                 .counts
                 .notes
@@ -116,15 +118,16 @@ fn read_lines(source: &RawRows, style: LineStyle, counter: &mut Counter, tick: T
         outcome.is_ok()
     });
     if style == LineStyle::Typed {
-        let note = "read as a list with counts; to take each line as a name, use --names";
-        counter.counts.notes.push(note.into());
+        counter.counts.notes.push(READ_WITH_COUNTS.into());
     }
     outcome
 }
 
-fn read_names(
+/// Reads a list in which each cell is one entry. The lines up to `heading` are skipped.
+fn read_cells(
     source: &RawRows,
     heading: Option<usize>,
+    meaning: CellMeaning,
     counter: &mut Counter,
     tick: Tick,
 ) -> Result<()> {
@@ -134,14 +137,25 @@ fn read_names(
         if row.number() % STRIDE == 0 {
             tick(0, 0)?;
         }
-        if heading.is_some_and(|line| row.number() <= line) {
+        if heading.is_some_and(|line| row.number() <= line)
+            || (meaning != CellMeaning::Literal && cells::is_heading(row))
+        {
             let cell = text::quoted(row.filled().next().unwrap_or_default().1);
             counter.counts.notes.push(format!("{place}: skipped the heading {cell}"));
             continue;
         }
         for cell in row.cells().filter(|cell| !cell.trimmed().is_empty()) {
-            counter.add(place, name_in(cell).map(|name| (name, 1)));
+            let item = name_in(cell).and_then(|text| match lines::split(place.number, text) {
+                ItemLine { name, count: Some(count), .. } if meaning == CellMeaning::Counted => {
+                    Ok((name, read_count(count, None)?))
+                }
+                _ => Ok((text, 1)),
+            });
+            counter.add(place, item);
         }
+    }
+    if meaning == CellMeaning::Counted {
+        counter.counts.notes.push(READ_WITH_COUNTS.into());
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use crate::domain::inventory::{Bag, Inventory};
 use crate::error::{Error, Result};
 use crate::formats::write::{FileKind, guard};
 use crate::formats::{self, table};
-use crate::import::items::{is_count_header, looks_like_count};
+use crate::import::items::{hides_name, is_count_header, looks_like_count};
 use crate::{limits, text};
 
 /// The name and count of each item. If the importer could mistake an item for a totals row, a real
@@ -30,6 +30,7 @@ pub fn repeated_names(inventory: &Inventory, bag: &Bag) -> Result<String> {
     let items = inventory.items(bag);
     let misleads = |name: &str| {
         looks_like_count(name)
+            || hides_name(name)
             || text::fold(name).starts_with("sep=")
             || formats::other_kind(name.as_bytes()).is_some()
             || name.contains("</")
