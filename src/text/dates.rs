@@ -267,7 +267,7 @@ fn civil(year: &str, month: &str, day: &str) -> Option<Date> {
     Date::new(year, small(month).or_else(|| month_named(month))?, small(day).or_else(ordinal)?).ok()
 }
 
-fn month_named(word: &str) -> Option<i8> {
+pub fn month_named(word: &str) -> Option<i8> {
     const MONTHS: [&str; 12] = [
         "january",
         "february",

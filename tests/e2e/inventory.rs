@@ -79,6 +79,8 @@ fn an_export_never_reads_back_as_another_shape() {
         "'<?xml' '#REF!' '#N/A'",
         "'<a>' '</a>'",
         "'Ann:'",
+        "'- a' '# b'",
+        "'- a'",
         "'10 foot pole' '10 foot pole' 'Potion 2'",
         "'{\"a\": 1}'",
     ] {
@@ -111,6 +113,7 @@ fn a_list_is_read_as_it_was_typed() {
         "1. arrow - 12\n2. lamp oil = 3",
         "12 arrow,\n3 lamp oil,",
         "12x arrow, lamp oil (3)",
+        "# Loot\n\n- [ ] 12 arrow\n## Lights\n- [x] lamp oil 3x",
         "10 arrow, 3 lamp oil\n2 arrow",
         "Ann:\n12x arrow\nBob:\n3 lamp oil",
         "Ann:\n10 arrow; 2 arrow\n\nBob:\n3 lamp oil",
@@ -124,6 +127,12 @@ fn a_list_is_read_as_it_was_typed() {
     import("10 foot pole").prints("1 10 foot pole").says("the number was taken");
     import("2 rope, 3 ruby\n2 Sword, Flaming").fails("line 2: `Flaming` has no count");
     import("10 foot pole,10 foot pole").fails("may be counts or parts of names");
+    import("- 2 torch\n- Rope, hempen").prints("2 torch\n1 Rope, hempen");
+    import("# Loot\n- torch").prints("1 torch");
+    import("Loot from the cave\n- torch\n- rope").fails("line 2 has a bullet");
+    import("- 50 ft rope\n- torch").fails("`50 ft rope` may be one item or 50");
+    import("1 50 ft rope\n10 foot pole x2\n4x Foot Soldiers")
+        .prints("1 50 ft rope\n2 10 foot pole\n4 Foot Soldiers");
     import("Ann:\nrope\nBob:\naxe").prints("1 rope\n1 axe").says("skipped the heading `Bob:`");
     import("item,count\naxe,0\nrope,2").prints("2 rope").says("of 1 kind");
     import("+1 sword\n+2 axe").prints("1 +1 sword\n1 +2 axe");

@@ -108,6 +108,11 @@ fn a_receipt_has_the_latest_payment_and_the_balance_after_it() {
             ["$200.00", "to date $700.00", "Balance due $512.50"],
         ),
         (
+            "car sell A1 1000 --buyer Ann; car pay A1 300 --on 2099-03-01
+             car adjust A1 35 fee --on 2099-03-01; car pay A1 200 --on 2099-02-01",
+            ["$200.00", "to date $700.00", "Balance due $512.50"],
+        ),
+        (
             "car release A1; car pay A1 -500",
             ["Paid to Ann", "paid out $500.00", "Balance due $0.00"],
         ),

@@ -234,6 +234,22 @@ fn the_balances_of_a_statement_stay_out_of_its_sum() {
         ("2026-01-31,Closing balance,1031.75", "2026-01-01,Opening balance,1000", "31.75"),
         ("2026-01-01,Opening balance,1000", ",Total,31.75", "31.75"),
         (",Balance brought forward,1000", "", "31.75"),
+        ("2026-01-01,Previous balance,1000", "2026-01-31,New balance,1031.75", "31.75"),
+        ("2026-01-31,New Balance,77", "2026-01-01,Previous Balance,1000", "31.75"),
+        ("2026-01-01,Balance b/f,1000", "2026-01-31,Balance c/f,1031.75", "31.75"),
+        ("2026-01-01,Opening Ledger Balance,1000", "2026-01-31,Closing Ledger Balance,9", "31.75"),
+        (
+            "2026-01-01,Beginning balance as of 01/01/2026,1000",
+            "2026-01-31,Ending balance on 31st Jan,1031.75",
+            "31.75",
+        ),
+        // These are payments.
+        ("2026-01-01,Balance transfer,1000", "2026-01-31,NEW BALANCE,80", "1111.75"),
+        (
+            "2026-01-01,Opening balance,1000\n2026-01-02,New Balance,80",
+            ",Closing balance,5",
+            "111.75",
+        ),
         // A ledger's first entry is data, and so is a balance that the total counts.
         ("2026-01-01,Opening balance,1000", "", "1031.75"),
         ("2026-01-01,Opening balance,1000", ",Total,1031.75", "1031.75"),
@@ -242,6 +258,18 @@ fn the_balances_of_a_statement_stay_out_of_its_sum() {
             format!("Date,Text,Amt\n{above}\n2026-01-14,a,10.50\n2026-01-15,b,21.25\n{below}\n");
         with_csv(csv, "open a.csv | sum Amt").prints(sum);
     }
+}
+
+#[test]
+fn a_statement_keeps_its_payments_and_on_request_its_balances() {
+    let events = "Date,Text,Debit,Balance\n2026-01-02,Cafe,100,400\n2026-01-03,Shop,50,350\n";
+    with_csv(format!("{events}2026-01-04,Total Wine,150,200\n"), "open a.csv | sum Debit")
+        .prints("300");
+    with_csv(format!("{events}2026-01-31,Total for January,150,350\n"), "open a.csv | sum Debit")
+        .prints("150");
+    let closed = format!("{events}2026-01-31,Closing balance,,350\n");
+    with_csv(&closed, "open a.csv --keep-totals | count").prints("3");
+    with_csv(&closed, "open a.csv | first 1 | write a.csv --append").fails("a footer");
 }
 
 #[test]

@@ -77,6 +77,16 @@ impl<'a> Accounts<'a> {
             .sum()
     }
 
+    /// The sum of a party's payments that are dated after `day`, and the sum of such adjustments.
+    pub fn dated_after(self, party: Party, day: Day) -> [Amount; 2] {
+        let (payments, adjustments) = (self.car.payments().iter(), self.car.adjustments().iter());
+        let payments = payments
+            .filter(|it| it.on > Some(day) && self.counts_for(party, self.car.party_of(*it)));
+        let adjustments =
+            adjustments.filter(|it| it.on > day && self.counts_for(party, self.car.party_of(*it)));
+        [payments.map(|it| it.amount).sum(), adjustments.map(|it| it.amount).sum()]
+    }
+
     /// Calls `take` with the day, the party and the amount of each change to a balance.
     fn each_movement(self, mut take: impl FnMut(Day, Party<'a>, Amount)) {
         journal::post_receivables(self.car, &mut |posting| {

@@ -67,8 +67,8 @@ impl Decision {
             && self.profile.has_figures(column)
             && sketch.figures() > 0
             && (sketch.row.entry.follows_gap || self.profile.lacks_cells(sketch));
-        let is_balance =
-            label == Some(RowLabel::ClosingBalance) && self.profile.lacks_cells(sketch);
+        let is_balance = matches!(label, Some(RowLabel::ClosingBalance | RowLabel::NewBalance))
+            && self.profile.lacks_cells(sketch);
         if is_balance || (is_summary && matches!(label, None | Some(RowLabel::Outcome))) {
             return -2.0;
         }

@@ -1,6 +1,7 @@
 //! Recognises the labels of summary rows, such as `Total` or `Closing balance`.
 
 use crate::formats::{BatchRow, CellKind, plain_header};
+use crate::text::dates;
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,6 +14,8 @@ pub enum RowLabel {
     OpeningBalance,
     /// The balance after a statement's events, such as `Closing balance` or `Carried forward`.
     ClosingBalance,
+    /// The closing balance of a card's statement, which is also the name of a shop.
+    NewBalance,
     /// A word for a total among other words, as in `North (Total)` but also in `Total Energies`.
     HasTotal,
     /// A label for a total and nothing else, such as `Total` or `12 cars`. It may still be a name.
@@ -28,7 +31,7 @@ impl RowLabel {
     }
 
     pub fn is_balance(self) -> bool {
-        matches!(self, Self::OpeningBalance | Self::ClosingBalance)
+        matches!(self, Self::OpeningBalance | Self::ClosingBalance | Self::NewBalance)
     }
 
     /// Whether the label claims that other rows add up to its row.
@@ -40,9 +43,15 @@ impl RowLabel {
 const TOTALS: &str = "total totals totale totaal totaux totales totalt grandtotal subtotal subtotals sum summe summa \
                       zwischensumme gesamt gesamtsumme insgesamt";
 const CERTAIN_TOTALS: &str = "grandtotal subtotal gesamtsumme zwischensumme";
-const OPENINGS: &str = "openingbalance beginningbalance startingbalance previousbalance \
-                        balanceforward broughtforward balancebroughtforward anfangssaldo";
-const CLOSINGS: &str = "closingbalance endingbalance carriedforward balancecarriedforward endsaldo";
+/// The labels of balances that lack the word `balance`.
+const OPENINGS: &str = "broughtforward anfangssaldo";
+const CLOSINGS: &str = "carriedforward endsaldo";
+/// The words that say which balance is meant, in a label that has the word `balance`.
+const EARLIER: &str = "opening beginning starting start previous prior initial brought b bf bfwd";
+const LATER: &str = "closing ending end final carried c cf cfwd";
+/// The other words that the label of a balance may have.
+const BESIDE_BALANCE: &str = "balance forward f fwd d down as of at on from for the this ledger account \
+                              book cash statement period month day available st nd rd th";
 const OUTCOMES: &str = "netincome netprofit netloss netincomeloss netprofitloss netearnings \
                         grossprofit operatingincome operatingprofit netoperatingincome \
                         netordinaryincome netotherincome";
@@ -83,7 +92,8 @@ fn may_be_label(cell: &[u8]) -> bool {
         letters.iter().fold(0, |slot, letter| slot << 5 | usize::from(letter & 31))
     }
     /// Flags for each group of three letters. Bit 0 means that a label can start with the group,
-    /// and bit 1 means that a label can end with it.
+    /// and bit 1 means that a label can end with it. Bit 2 means that a label can start with the
+    /// group if the label has the word `balance`.
     static ENDS: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let mut ends = vec![0; 1 << 15];
         let words = |lists: [&'static str; 2]| {
@@ -92,7 +102,12 @@ fn may_be_label(cell: &[u8]) -> bool {
         words([TOTALS, STATISTICS])
             .filter_map(<[_]>::first_chunk)
             .for_each(|start| ends[slot(start)] |= 1);
+        words([EARLIER, LATER])
+            .chain(words(["balance", "new"]))
+            .filter_map(<[_]>::first_chunk)
+            .for_each(|start| ends[slot(start)] |= 4);
         words([TOTALS, COUNTED])
+            .chain([&b"balance"[..]])
             .chain(words([OPENINGS, CLOSINGS]))
             .chain(OUTCOMES.split_whitespace().map(str::as_bytes))
             .filter_map(<[_]>::last_chunk)
@@ -106,14 +121,38 @@ fn may_be_label(cell: &[u8]) -> bool {
         return false;
     };
     let letters = &cell[first..=last];
-    letters.first_chunk().is_some_and(|start| ENDS[slot(start)] & 1 != 0)
+    let start = letters.first_chunk().map_or(0, |start| ENDS[slot(start)]);
+    start & 1 != 0
         || letters.last_chunk().is_some_and(|end| ENDS[slot(end)] & 2 != 0)
+        || (start & 4 != 0 && letters.windows(7).any(|it| it.eq_ignore_ascii_case(b"balance")))
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The balance that some words name, as `Opening ledger balance as of 1 Jan` does. Any other word
+/// makes the cell an event, such as `Balance transfer`.
+fn balance<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Option<RowLabel> {
+    let has = |list| words.clone().any(|word| is_among(list, word));
+    let is_known = |word| {
+        [EARLIER, LATER, BESIDE_BALANCE, "new"].into_iter().any(|list| is_among(list, word))
+            || dates::month_named(word).is_some()
+    };
+    if !has("balance") || !words.clone().all(is_known) {
+        None
+    } else if has(EARLIER) {
+        Some(RowLabel::OpeningBalance)
+    } else if has(LATER) {
+        Some(RowLabel::ClosingBalance)
+    } else if has("new") {
+        Some(RowLabel::NewBalance)
+    } else {
+        has("forward fwd").then_some(RowLabel::OpeningBalance)
+    }
 }
 
 fn of_cell(cell: &str) -> Option<RowLabel> {
-    let is_among = |list: &str, word: &str| {
-        list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
-    };
     let plain = plain_header(cell.split(['(', ':']).next()?);
     let uncounted = plain.trim_start_matches(|c: char| c.is_ascii_digit());
     let counted =
@@ -122,7 +161,7 @@ fn of_cell(cell: &str) -> Option<RowLabel> {
         let is_certain = is_among(CERTAIN_TOTALS, &plain);
         return Some(if is_certain { RowLabel::CertainTotal } else { RowLabel::Total });
     }
-    // A date or a year may follow these labels, as in `Opening balance 01/03/2026`.
+    // A date or a year may follow these labels, as in `Net income 2026`.
     let undated = plain.trim_end_matches(|c: char| c.is_ascii_digit());
     let phrases = [
         (OPENINGS, RowLabel::OpeningBalance),
@@ -133,6 +172,9 @@ fn of_cell(cell: &str) -> Option<RowLabel> {
         return Some(label);
     }
     let words = || cell.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    if let Some(label) = balance(words()) {
+        return Some(label);
+    }
     // A report ends each group with a row such as `Ford (2 units)`.
     let counts_rows = cell
         .strip_suffix(')')

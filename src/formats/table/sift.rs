@@ -108,7 +108,13 @@ impl Sieve {
             findings.skipped.push(Skip { line: row.number(), reason });
         }
         for row in batch.rows().skip(end) {
-            findings.has_labelled_footer |= labels::of_row(row).is_some_and(RowLabel::is_sum);
+            let label = labels::of_row(row);
+            let is_total = label.is_some_and(|it| it.is_sum() || it.is_balance());
+            if is_total && self.options.keeps_totals && row.width() == decision.names.len() {
+                kept.push(*row.entry);
+                continue;
+            }
+            findings.has_labelled_footer |= is_total;
             findings.skipped.push(Skip { line: row.number(), reason: SkipReason::Footer });
         }
         findings.rows = kept.len();

@@ -56,6 +56,8 @@ struct Sum {
     /// How many of the figures are not zero, and how many are below zero.
     signed: [usize; 2],
     sum: Figure,
+    /// The figure in the latest row that has one.
+    latest: Figure,
 }
 
 #[derive(Clone, Default)]
@@ -71,6 +73,7 @@ impl Sums {
         for (own, figure) in self.columns.iter_mut().zip(figures) {
             let Some(figure) = figure else { continue };
             own.count += 1;
+            own.latest = *figure;
             own.signed[0] += usize::from(!figure[0].is_zero());
             own.signed[1] += usize::from(figure[0].is_sign_negative());
             own.sum = [0, 1].map(|mark| own.sum[mark].saturating_add(figure[mark]));
@@ -83,6 +86,7 @@ impl Sums {
             [self, without].map(|sums| sums.columns.get(column).copied().unwrap_or_default());
         Sum {
             count: all.count - part.count,
+            latest: all.latest,
             signed: [0, 1].map(|kind| all.signed[kind] - part.signed[kind]),
             sum: [0, 1].map(|mark| all.sum[mark].saturating_sub(part.sum[mark])),
         }
@@ -411,7 +415,19 @@ impl Totals {
                 Some(if is_count { Fit::Weak } else { Fit::None })
             }
         };
-        let fits = (0..row.figures.len()).filter_map(|column| fit(column, 0).max(fit(column, 1)));
+        let fit = |column| fit(column, 0).max(fit(column, 1));
+        // A total leaves a running balance as it was. A payment to `Total Wine` moves the balance.
+        let is_moved = |column: usize| {
+            let above = self.all.column(column, without);
+            fit(column) == Some(Fit::None)
+                && above.count == rows
+                && row.figures[column] != Some(above.latest)
+        };
+        if row.has_date && label == Some(RowLabel::HasTotal) && (0..row.figures.len()).any(is_moved)
+        {
+            return Fit::None;
+        }
+        let fits = (0..row.figures.len()).filter_map(fit);
         match fits.clone().max() {
             // Of two strong fits, the better is the one that is exact in every column that fits.
             Some(Fit::Strong | Fit::Exact) => {
@@ -505,6 +521,7 @@ impl Totals {
             return Ok(lines);
         }
         let has_totals = !lines.is_empty();
+        self.settle_new_balances([first_line, last.line]);
         let unproven = || self.unproven.iter().filter(|it| !it.is_part);
         let is_bare_total = |it: &&Unproven| it.row.label().is_some_and(RowLabel::is_bare_total);
         let recurs = unproven().filter(is_bare_total).count() > 1;
@@ -532,6 +549,19 @@ impl Totals {
         }
         lines.sort_unstable();
         Ok(lines)
+    }
+
+    /// Takes a `New balance` for the closing balance if it stands at one end of a statement that
+    /// has an opening balance. Any other such row is a purchase.
+    fn settle_new_balances(&mut self, ends: [usize; 2]) {
+        let has_opening =
+            self.unproven.iter().any(|it| it.row.label() == Some(RowLabel::OpeningBalance));
+        for Unproven { row, .. } in &mut self.unproven {
+            let is_closing = has_opening && ends.contains(&row.line);
+            if let Some((text, _)) = row.label.take_if(|it| it.1 == RowLabel::NewBalance) {
+                row.label = is_closing.then_some((text, RowLabel::ClosingBalance));
+            }
+        }
     }
 
     /// Whether a row leaves blank a column that every row without a label fills.

@@ -18,9 +18,9 @@ pub enum CellMeaning {
     Counted,
 }
 
-/// Whether an unquoted name would be taken for a heading, or for an item with a count.
+/// Whether an unquoted name would be taken for a heading, or for an item with a count or a bullet.
 pub fn hides_name(cell: &str) -> bool {
-    lines::is_heading(cell) || lines::split(0, cell).count.is_some() || lines::ends_in_number(cell)
+    lines::is_heading(cell) || lines::split(0, cell).name != cell || lines::ends_in_number(cell)
 }
 
 /// Whether a row is only a heading, such as `Ann:`.
@@ -44,10 +44,14 @@ pub fn judge(
         return Ok(CellMeaning::Literal);
     }
     let (mut cells, mut counted, mut first_plain, mut first_number) = (0, 0, None, None);
+    let mut first_bullet = None;
     let is_entry = |row: &BatchRow| Some(row.number()) > heading && !is_heading(*row);
     for row in source.rows().filter(is_entry) {
         for (_, cell) in row.filled() {
             cells += 1;
+            if cell.starts_with(['-', '*', '•', '–']) && lines::without_bullet(cell).is_some() {
+                first_bullet.get_or_insert(row.place());
+            }
             let has_count = lines::split(row.number(), cell).count.is_some();
             counted += usize::from(has_count);
             if !has_count {
@@ -77,6 +81,10 @@ pub fn judge(
             let problem = format!("{} has no count, but most items have one", text::quoted(cell));
             return Err(Error::new(format!("{place}: {problem}"))
                 .help("give it a count, or put each item on a line of its own; or use --names"));
+        }
+        _ if let Some(place) = first_bullet => {
+            return Err(Error::new(format!("{place} has a bullet, but not every item has one"))
+                .help("put each item on a line of its own, with a bullet; or use --names"));
         }
         (_, Some(place)) => warnings.push(format!(
             "{place}: the number was taken as part of the name; for counts, write every item like \

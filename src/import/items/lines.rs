@@ -1,12 +1,30 @@
 //! Reads a list of items as people type it, with each count in its line: `12 arrow`, `arrow: 12`.
 
+use super::counter::read_count;
+use crate::error::{Error, Result};
 use crate::formats::table::RawRows;
+use crate::text;
 
 /// An item, with its count as it was typed.
 pub struct ItemLine<'a> {
     pub number: usize,
     pub name: &'a str,
     pub count: Option<&'a str>,
+    /// Whether the count may as well be a measure that belongs to the name.
+    may_be_measure: bool,
+}
+
+impl ItemLine<'_> {
+    /// How many items the line stands for.
+    pub fn quantity(&self) -> Result<i64> {
+        match (self.count, self.name) {
+            (Some(count), name) if self.may_be_measure => Err(Error::new(format!(
+                "{} may be one item or {count}; write `1 {count} …` or `{count}x …`",
+                text::quoted(&format!("{count} {name}"))
+            ))),
+            (count, _) => count.map_or(Ok(1), |count| read_count(count, None)),
+        }
+    }
 }
 
 /// The kind of list that the lines of a file make.
@@ -14,7 +32,7 @@ pub struct ItemLine<'a> {
 pub enum LineStyle {
     /// The output of `inv show` or `inv table`.
     Printed,
-    /// At least two lines, where most lines have a count or every line has a bullet.
+    /// Every line has a bullet, or there are several lines and most of them have a count.
     Typed,
     /// Every line ends in a bare number, which may be a count (`arrow 12`) or part of a name
     /// (`Potion 2`). This holds the number of the first such line.
@@ -45,12 +63,13 @@ pub fn style(source: &RawRows) -> LineStyle {
         lines += 1;
         counted += usize::from(line.count.is_some());
         bulleted += usize::from(without_bullet(text).is_some());
-        // A name with a count may contain a comma. But `2 rope, 3 ruby` and `10 foot pole,2` are
-        // rows of several cells.
+        // A name with a count or a bullet may contain a comma. But `2 rope, 3 ruby` and `10 foot
+        // pole,2` are rows of several cells.
         let mut cells = separator.iter().flat_map(|&mark| line.name.split(mark).skip(1));
+        let is_item = line.count.is_some() || without_bullet(text).is_some();
         has_cells |= line.name.starts_with('"')
             || cells.any(|cell| {
-                line.count.is_none() || cell.trim_start().starts_with(|c: char| c.is_ascii_digit())
+                !is_item || cell.trim_start().starts_with(|c: char| c.is_ascii_digit())
             });
         numbered += usize::from(ends_in_number(text));
         first_line.get_or_insert(number);
@@ -60,7 +79,7 @@ pub fn style(source: &RawRows) -> LineStyle {
         LineStyle::Other
     } else if has_title && ends_in_total {
         LineStyle::Printed
-    } else if has_cells || lines < 2 {
+    } else if has_cells || (lines < 2 && bulleted == 0) {
         LineStyle::Other
     } else if counted * 2 > lines || bulleted == lines {
         LineStyle::Typed
@@ -69,9 +88,10 @@ pub fn style(source: &RawRows) -> LineStyle {
     }
 }
 
-/// Whether a line only introduces the lines below it, as `Loot:` does.
+/// Whether a line only introduces the lines below it, as `Loot:` and `# Loot` do.
 pub fn is_heading(text: &str) -> bool {
-    text.ends_with(':') && split(0, text).count.is_none()
+    let is_marked = text.starts_with('#') && text.trim_start_matches('#').starts_with(' ');
+    is_marked || (text.ends_with(':') && split(0, text).count.is_none())
 }
 
 /// The numbers of the lines that are headings in a list of cards whose counts come first. A heading
@@ -124,7 +144,10 @@ pub fn each_item(source: &RawRows, style: LineStyle, mut take: impl FnMut(ItemLi
                 // Do not use `split`: in printed output, a name may itself begin with an `x` or a
                 // dash.
                 let (count, name) = text.split_once(' ').unwrap_or(("", text));
-                take(ItemLine { number, name, count: Some(count) })
+                take(ItemLine { number, name, count: Some(count), may_be_measure: false })
+            }
+            _ if is_heading(text) => {
+                take(ItemLine { number, name: text, count: None, may_be_measure: false })
             }
             _ => take(split(number, text)),
         }
@@ -153,10 +176,29 @@ fn each_line(source: &RawRows, mut take: impl FnMut(usize, &str, bool) -> bool) 
 
 pub fn split(number: usize, text: &str) -> ItemLine<'_> {
     let text = without_bullet(text).unwrap_or(text);
-    match count_first(text).or_else(|| count_last(text)) {
-        Some((name, count)) => ItemLine { number, name, count: Some(count) },
-        None => ItemLine { number, name: text, count: None },
+    // In `50 ft rope x2`, only the last number is sure to be a count.
+    let may_be_measure = starts_with_measure(text);
+    let first = || count_first(text).filter(|_| !may_be_measure || count_last(text).is_none());
+    match first() {
+        Some((name, count)) => ItemLine { number, name, count: Some(count), may_be_measure },
+        None => {
+            let (name, count) = count_last(text).map_or((text, None), |it| (it.0, Some(it.1)));
+            ItemLine { number, name, count, may_be_measure: false }
+        }
     }
+}
+
+/// Whether a line starts with a number and a unit, as `50 ft rope` does.
+fn starts_with_measure(text: &str) -> bool {
+    const UNITS: &str = "ft foot feet in inch m metre meter cm yd yard lb lbs pound oz ounce kg g ml l \
+                         litre liter gallon";
+    let mut words = text.split_whitespace();
+    let is_unit = |word: &str| {
+        UNITS.split_whitespace().any(|unit| unit.eq_ignore_ascii_case(word.trim_end_matches('.')))
+    };
+    words.next().is_some_and(is_count)
+        && words.next().is_some_and(is_unit)
+        && words.next().is_some()
 }
 
 /// Splits a line such as `12 arrow`, `12x arrow` or `12 × arrow` into the name and the count.
@@ -171,11 +213,12 @@ fn count_first(text: &str) -> Option<(&str, &str)> {
     (is_count(count) && !is_grouped).then_some((name.trim_start(), count))
 }
 
-/// Splits a line such as `arrow: 12`, `arrow = 12`, `arrow - 12`, `arrow x12` or `arrow (12)` into
-/// the name and the count.
+/// Splits a line such as `arrow: 12`, `arrow = 12`, `arrow - 12`, `arrow x12`, `arrow 12x` or
+/// `arrow (12)` into the name and the count.
 fn count_last(text: &str) -> Option<(&str, &str)> {
     let bracketed = text.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
-    let (name, count) = bracketed.or_else(|| {
+    let marked = text.strip_suffix(TIMES).and_then(|rest| rest.rsplit_once(' '));
+    let (name, count) = bracketed.or(marked).or_else(|| {
         let marks = [":", "=", " - ", " – ", " x", " X", "×"].into_iter();
         marks.filter_map(|mark| text.rsplit_once(mark)).min_by_key(|(_, count)| count.len())
     })?;
@@ -199,9 +242,12 @@ fn is_count(word: &str) -> bool {
     word.split(',').all(is_digits) && word.split(',').skip(1).all(|group| group.len() == 3)
 }
 
-/// The text after a bullet such as `- `, `* `, `• ` or `1. `, if the line starts with one.
-fn without_bullet(text: &str) -> Option<&str> {
+/// The text after a bullet such as `- `, `* `, `• ` or `1. `, and after any check box, if
+/// the line starts with a bullet.
+pub fn without_bullet(text: &str) -> Option<&str> {
     let (mark, rest) = text.split_once(char::is_whitespace)?;
     let is_numbered = mark.strip_suffix(['.', ')']).is_some_and(is_count);
-    (is_numbered || matches!(mark, "-" | "*" | "•" | "–")).then_some(rest.trim_start())
+    let rest = rest.trim_start();
+    let unboxed = ["[ ] ", "[x] ", "[X] "].into_iter().find_map(|it| rest.strip_prefix(it));
+    (is_numbered || matches!(mark, "-" | "*" | "•" | "–")).then(|| unboxed.unwrap_or(rest))
 }

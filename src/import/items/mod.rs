@@ -97,7 +97,8 @@ fn read_lines(source: &RawRows, style: LineStyle, counter: &mut Counter, tick: T
     counter.counts.notes.extend(source.note.clone());
     let mut outcome = Ok(());
     let headings = if style == LineStyle::Typed { lines::headings(source) } else { Vec::new() };
-    lines::each_item(source, style, |ItemLine { number, name, count }| {
+    lines::each_item(source, style, |line| {
+        let ItemLine { number, name, count, .. } = line;
         let is_heading = count.is_none() && lines::is_heading(name);
         if is_heading || headings.binary_search(&number).is_ok() {
             counter
@@ -106,7 +107,7 @@ fn read_lines(source: &RawRows, style: LineStyle, counter: &mut Counter, tick: T
                 .push(format!("line {number}: skipped the heading {}", text::quoted(name)));
             return true;
         }
-        let count = count.map_or(Ok(1), |count| read_count(count, None));
+        let count = line.quantity();
         counter.add_line(
             RowPlace { number, noun: source.rows().next().map_or("line", |row| row.place().noun) },
             name,
@@ -146,9 +147,7 @@ fn read_cells(
         }
         for cell in row.cells().filter(|cell| !cell.trimmed().is_empty()) {
             let item = name_in(cell).and_then(|text| match lines::split(place.number, text) {
-                ItemLine { name, count: Some(count), .. } if meaning == CellMeaning::Counted => {
-                    Ok((name, read_count(count, None)?))
-                }
+                line if meaning == CellMeaning::Counted => Ok((line.name, line.quantity()?)),
                 _ => Ok((text, 1)),
             });
             counter.add(place, item);

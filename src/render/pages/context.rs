@@ -139,7 +139,8 @@ fn deal(sale: &Sale, trade: Option<&Car>, currency: Currency) -> Value {
     }
 }
 
-/// A car's most recently entered payment, with the payer's total paid and remaining balance.
+/// A car's most recently entered payment, with the payer's total paid and remaining balance on
+/// the day of that payment.
 pub struct PaymentReceipt {
     payment: Payment,
     payer: String,
@@ -157,7 +158,14 @@ impl PaymentReceipt {
         let sale = car.sale.as_deref().filter(|sale| sale.party(PartyRole::Buyer) == party);
         let balance = sale.map_or_else(|| accounts.balance(party), |sale| accounts.deal(sale).due);
         let payer = payment.payer(car).unwrap_or_default().into();
-        Some(Self { payment: payment.clone(), payer, paid: accounts.paid(party), balance })
+        let [paid_later, adjusted_later] =
+            payment.on.map_or([Amount::ZERO; 2], |day| accounts.dated_after(party, day));
+        Some(Self {
+            payment: payment.clone(),
+            payer,
+            paid: accounts.paid(party) - paid_later,
+            balance: balance + paid_later - adjusted_later,
+        })
     }
 }
 
