@@ -149,6 +149,8 @@ impl Position {
         self
     }
 
+    // Without inlining, a tournament of random games takes a sixth longer.
+    #[inline(always)]
     pub(super) fn advance(&mut self, choice: Move) {
         match choice {
             Move::Plant(cell) => {
