@@ -196,6 +196,8 @@ pub(super) enum PathStep {
 pub(super) struct StageWords {
     pub words: Vec<BareWord>,
     pub comparisons: Vec<Compared>,
+    /// The columns whose cells the stage reads as numbers without naming a decimal mark.
+    pub unmarked: Vec<(ColumnReader, Span)>,
     /// The range of the stage's instructions.
     pub extent: std::ops::Range<usize>,
     /// The part of `extent` that runs once for each row.

@@ -101,3 +101,16 @@ fn a_column_is_numbers_only_if_no_spelling_is_lost() {
         .run("open a.csv | group a | to json")
         .prints(r#"[{"a":"1.0","count":20000},{"a":"x","count":1}]"#);
 }
+
+#[test]
+fn number_reads_a_column_with_a_stray_word_as_open_would_without_it() {
+    use crate::fixtures::with_csv;
+    let sum = |flags| format!("open a.csv | with v (number v {flags} --default nothing) | sum v");
+    let weights = "id;v\na;1,250\nb;offen\nc;2,5\n";
+    with_csv(weights, "open a.csv | sum v").fails("--decimal comma --default nothing");
+    with_csv(weights, &sum("")).fails("add --decimal comma");
+    with_csv(weights, &sum("--decimal comma")).prints("3.75");
+    with_csv("id;v\na;1,25\nb;offen\nc;2,5\n", &sum("")).prints("3.75");
+    with_csv("id;v\na;1.125\nb;offen\nc;2,5\n", &sum("")).fails("add --decimal comma");
+    with_csv("id,v\na,25 gp\nb,unknown\nc,10 gp\n", &sum("")).prints("35");
+}

@@ -187,3 +187,16 @@ fn slips_are_refused_with_the_likely_meaning() {
     }
     run("dealer set --tax-rate '0.5%'; (dealer show).tax_rate").prints("0.5");
 }
+
+#[test]
+fn a_hold_is_judged_on_the_day_of_the_sale() {
+    let sell = |day: &str| {
+        crate::sandbox::run(&format!(
+            "car buy 1HGCM82633A004352 3000 --on 2026-04-02
+             car hold 1001 Ann --deposit 50 --until 2026-04-10 --on 2026-04-03
+             car sell 1001 7000 --buyer Bob --on {day}"
+        ))
+    };
+    sell("2026-04-10").fails("held");
+    sell("2026-04-11").exits(0);
+}

@@ -128,6 +128,11 @@ fn a_list_is_read_as_it_was_typed() {
     import("2 rope, 3 ruby\n2 Sword, Flaming").fails("line 2: `Flaming` has no count");
     import("10 foot pole,10 foot pole").fails("may be counts or parts of names");
     import("- 2 torch\n- Rope, hempen").prints("2 torch\n1 Rope, hempen");
+    import("- 2 **torch**\n---\n- **Ring**").prints("2 torch\n1 Ring");
+    for line in ["gold 120", "150gp", "**40** gold", "Gold: 40 gp"] {
+        import(format!("- 2 torch\n- {line}")).fails("line 2: the number in");
+    }
+    import("3 torches, 2 ropes and 40 gold").fails("may be several items");
     import("# Loot\n- torch").prints("1 torch");
     import("Loot from the cave\n- torch\n- rope").fails("line 2 has a bullet");
     import("- 50 ft rope\n- torch").fails("`50 ft rope` may be one item or 50");

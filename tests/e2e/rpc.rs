@@ -1,6 +1,6 @@
 //! `oddlot rpc` answers JSON-RPC requests.
 
-use crate::sandbox::{Sandbox, own};
+use crate::sandbox::Sandbox;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
@@ -198,7 +198,7 @@ fn a_request_that_cannot_be_saved_can_be_sent_again() {
 #[cfg(unix)]
 #[ignore = "needs Python, with Debian's python3-tinyrpc"]
 fn the_manuals_example_and_an_existing_client_work() {
-    let manual = std::fs::read_to_string(own("docs/rpc.md")).unwrap();
+    let manual = std::fs::read_to_string(crate::sandbox::own("docs/rpc.md")).unwrap();
     let example = manual.split("```").nth(1).unwrap().strip_prefix("python").unwrap();
     let tinyrpc = r#"
 import json, subprocess

@@ -273,6 +273,14 @@ fn a_statement_keeps_its_payments_and_on_request_its_balances() {
 }
 
 #[test]
+fn a_last_row_with_the_average_is_skipped_if_it_is_the_average() {
+    for (last, sum) in [("Average,25", "75"), ("Average,30", "105"), ("Average Joe,25", "100")] {
+        with_csv(format!("Name,Score\nAnn,10\nBob,20\nCy,45\n{last}\n"), "open a.csv | sum Score")
+            .prints(sum);
+    }
+}
+
+#[test]
 fn a_net_income_is_skipped_with_the_totals_of_its_report() {
     const INCOME: &str = "Sales,5000\nService,1250\nTotal Income,6250";
     const COSTS: &str = "Rent,1000\nWages,2100\nTotal Expenses,3100";

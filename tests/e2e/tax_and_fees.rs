@@ -58,3 +58,25 @@ fn a_sale_does_not_miss_its_tax_unnoticed() {
     sell("", "--tax 300; car amend 1001 --price 9000").prints("9300").says("stays as it was");
     sell("", "--tax 300; car amend 1001 --price 9000 --tax 540").prints("9540").quietly();
 }
+
+#[test]
+fn an_amended_sale_has_the_tax_and_fees_of_a_sale_entered_that_way() {
+    let total = |sale: &str| {
+        let script = format!(
+            "dealer set --tax-rate 6 --doc-fee 100; car buy 1HGCM82633A004352 3000
+             car sell 1001 {sale}; echo (car deal 1001).total"
+        );
+        run(&script).exits(0).stdout
+    };
+    for (amended, direct) in [
+        ("4000 --tax 100; car amend 1001 --tax ''", "4000"),
+        ("4000 --exempt resale; car amend 1001 --exempt ''", "4000"),
+        ("4000 --wholesale; car amend 1001 --exempt '' --fee doc=100", "4000"),
+        ("0 --buyer Ann; car amend 1001 --price 7000", "7000"),
+        ("7000 --buyer Ann; car amend 1001 --price 0", "0"),
+        ("0 --fee doc=50; car amend 1001 --price 7000", "7000 --fee doc=50"),
+        ("0 --wholesale; car amend 1001 --price 7000", "7000 --wholesale"),
+    ] {
+        assert_eq!(total(amended), total(direct), "{amended}");
+    }
+}

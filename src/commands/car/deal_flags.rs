@@ -4,7 +4,7 @@ use super::{amounts, buyers};
 use crate::commands::types::{Apr, Clearable, DayArgument, Percent, date, split_pair};
 use crate::domain::lot::{
     Amount, Car, Currency, Customer, Dealer, Label, Mileage, Money, Months, Sale, Term, TermField,
-    TypedMileage, Vin,
+    TypedMileage, Vin, WHOLESALE,
 };
 use crate::error::{Error, Result};
 use crate::lang::value::Value;
@@ -181,7 +181,8 @@ impl DealFlags {
         let dealer = Dealer::at(&oddlot.workspace.state()?.dealers, &car.location);
         let old = car.sale.as_deref().cloned();
         let old = old.unwrap_or_else(|| Sale::on_terms(price, oddlot.today(), &dealer));
-        let mut sale = Sale { price, on: self.on.day(oddlot)?.unwrap_or(old.on), ..old.clone() };
+        let on = self.on.day(oddlot)?.unwrap_or(old.on);
+        let mut sale = Sale { on, ..old.clone().at_price(price, &dealer) };
         self.set_terms(&mut sale, &dealer)?;
         if let Some(vin) = sale.trade_vin {
             let lot = oddlot.workspace.lot_with(vin.as_str())?;
@@ -241,7 +242,7 @@ impl DealFlags {
                     .help("leave out --tax and --tax-rate"));
             }
             (sale.fees, sale.fee_kinds, sale.tax, sale.tax_rate) = Default::default();
-            sale.exempt = "wholesale".parse()?;
+            sale.exempt = WHOLESALE.parse()?;
         }
         sale.down = self.down.as_ref().map_or(sale.down, |down| down.0);
         match (&self.tax.value, &self.tax_rate) {
@@ -267,8 +268,14 @@ impl DealFlags {
             Some(Clearable(vin)) => sale.trade_vin = vin,
             None => {}
         }
-        let had_lender = sale.lender.known().is_some();
+        let (had_lender, was_exempt) =
+            (sale.lender.known().is_some(), sale.exempt.known().is_some());
         self.terms.iter().for_each(|set| set(sale));
+        // Without its own amount of tax or its exemption, a sale is taxed like any other.
+        let is_cleared = self.tax.is_some() || (was_exempt && self.tax_rate.is_none());
+        if is_cleared && sale.exempt.known().is_none() && sale.tax.is_none() {
+            sale.tax_rate = sale.tax_rate.or(dealer.tax_rate);
+        }
         if had_lender && sale.lender.known().is_none() {
             (sale.apr, sale.months) = (None, None);
         }

@@ -162,7 +162,7 @@ fn check_hold(oddlot: &Session, car: &Car, sale: &Sale) -> Result<bool> {
     let lot = &oddlot.workspace.ledger.state().lot;
     let is_theirs = buyers::own_hold(&lot.customers, car, sale).is_some();
     if car.hold.is_some() {
-        lot.accounts(car).check_hold(is_theirs, sale.on.max(oddlot.today()))?;
+        lot.accounts(car).check_hold(is_theirs, sale.on)?;
     }
     Ok(is_theirs)
 }

@@ -35,8 +35,8 @@ pub fn commands() -> Vec<Command> {
     vec![
         Command::new("number", "Read text as a number")
             .details(
-                "It reads the numbers that `open` reads, such as `8.990,50`, `($67.00)` and \
-                 `12%`.",
+                "It reads the numbers that `open` reads, such as `8.990,50`, `($67.00)`, \
+                 `12%` and `25 gp`. Any currency or unit is dropped.",
             )
             .explains(&[
                 ("--default", "The value to give for text that is no number"),
@@ -115,7 +115,7 @@ pub fn commands() -> Vec<Command> {
 fn number(value: &Value, default: Option<Value>, mark: Option<DecimalMark>) -> Result<Value> {
     let numeral = match value {
         Value::Int(_) | Value::Decimal(_) => return Ok(value.as_decimal().into()),
-        Value::Text(text) => numbers::read(text).filter(|numeral| numeral.is_number()),
+        Value::Text(text) => numbers::read(text).filter(|numeral| numeral.is_quantity()),
         _ => None,
     };
     let Some(numeral) = numeral else {

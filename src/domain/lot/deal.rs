@@ -27,12 +27,14 @@ pub struct Loan {
     pub finance_charge: Amount,
 }
 
+/// The reason for which a wholesale deal is exempt from tax.
+pub const WHOLESALE: &str = "wholesale";
+
 impl Sale {
     /// A sale on the dealer's current terms. The tax is not set until `assess` is called.
     pub fn on_terms(price: Money, on: Day, dealer: &Dealer) -> Self {
         let Dealer { tax_rate, trade_credit, tax_fees, commission, commission_min, .. } = *dealer;
-        let mut sale = Self {
-            price,
+        let sale = Self {
             on,
             tax_rate,
             trade_credit,
@@ -41,11 +43,21 @@ impl Sale {
             commission_min,
             ..Self::default()
         };
-        // A sale for 0 is a write-off, which has no buyer to pay fees.
-        for (name, fee) in dealer.standing_fees().filter(|_| price.asked().is_some()) {
-            sale.set_fee(name, Some(fee), dealer.kind_of(name));
+        sale.at_price(price, dealer)
+    }
+
+    /// The sale with another price. A sale for 0 is a write-off, which has no buyer to pay fees. So
+    /// the standing fees go when the price becomes 0, and come when it is no longer 0.
+    pub fn at_price(mut self, price: Money, dealer: &Dealer) -> Self {
+        let is_paid = price.asked().is_some();
+        if is_paid != self.price.asked().is_some() && self.exempt.as_str() != WHOLESALE {
+            for (name, fee) in dealer.standing_fees() {
+                if !is_paid || self.fees.spelling(name).is_none() {
+                    self.set_fee(name, is_paid.then_some(fee), dealer.kind_of(name));
+                }
+            }
         }
-        sale
+        Self { price, ..self }
     }
 
     /// Sets the fee called `name`, or removes it if `fee` is `None` or zero. An existing fee keeps

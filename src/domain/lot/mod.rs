@@ -48,7 +48,7 @@ pub use clients::Client;
 #[cfg(feature = "postgres")]
 pub use customer::phone_key;
 pub use customer::{Customer, Customers, split_number};
-pub use deal::Deal;
+pub use deal::{Deal, WHOLESALE};
 pub use dealer::{Advertised, DOC_FEE, Dealer};
 pub use entry::Entry;
 pub use error::LotError;

@@ -315,7 +315,11 @@ impl Totals {
     /// are noted as data.
     fn best_fit(&mut self, row: &Candidate, is_last: bool) -> Fit {
         let label = row.label();
-        let is_plain = label.is_some_and(|it| it.is_bare_total() || row.has_blanks);
+        let is_lone_statistic = row.label.as_ref().is_some_and(|(text, label)| {
+            *label == RowLabel::Statistic && !text.contains(' ') && self.all.rows > 1
+        });
+        let is_plain =
+            is_lone_statistic || label.is_some_and(|it| it.is_bare_total() || row.has_blanks);
         let enough = if is_plain { Fit::Weak } else { Fit::Strong };
         let of_all = if is_last { self.fit(row, &Sums::default()) } else { Fit::None };
         let (of_data, of_section) =

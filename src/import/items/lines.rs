@@ -22,6 +22,18 @@ impl ItemLine<'_> {
                 "{} may be one item or {count}; write `1 {count} …` or `{count}x …`",
                 text::quoted(&format!("{count} {name}"))
             ))),
+            (None, name) if name.split_whitespace().any(starts_with_digit) => {
+                Err(Error::new(format!(
+                    "the number in {} may be a count; put the count first, even if it is 1",
+                    text::quoted(name)
+                )))
+            }
+            (_, name) if name.split(" and ").skip(1).any(starts_with_digit) => {
+                Err(Error::new(format!(
+                    "{} may be several items; put each on a line of its own",
+                    text::quoted(name)
+                )))
+            }
             (count, _) => count.map_or(Ok(1), |count| read_count(count, None)),
         }
     }
@@ -56,7 +68,7 @@ pub fn style(source: &RawRows) -> LineStyle {
     let are_single_cells = each_line(source, |number, text, is_first| {
         has_title |= is_first && text == TITLE;
         ends_in_total = text.starts_with(TOTAL);
-        if is_heading(text) {
+        if is_heading(text) || is_rule(text) {
             return true;
         }
         let line = split(number, text);
@@ -136,10 +148,10 @@ pub fn headings(source: &RawRows) -> Vec<usize> {
 /// Gives `take` each item of a printed or typed list, for as long as it returns true.
 pub fn each_item(source: &RawRows, style: LineStyle, mut take: impl FnMut(ItemLine) -> bool) {
     each_line(source, |number, text, is_first| {
-        let is_rule = text.bytes().all(|byte| byte == b'-');
         let is_header = text.split_whitespace().eq(["count", "item", "name"]);
         match style {
-            LineStyle::Printed if is_first || is_rule || is_header => true,
+            _ if is_rule(text) => true,
+            LineStyle::Printed if is_first || is_header => true,
             LineStyle::Printed if !text.starts_with(TOTAL) => {
                 // Do not use `split`: in printed output, a name may itself begin with an `x` or a
                 // dash.
@@ -175,17 +187,34 @@ fn each_line(source: &RawRows, mut take: impl FnMut(usize, &str, bool) -> bool) 
 }
 
 pub fn split(number: usize, text: &str) -> ItemLine<'_> {
-    let text = without_bullet(text).unwrap_or(text);
+    let text = without_bold(without_bullet(text).unwrap_or(text));
     // In `50 ft rope x2`, only the last number is sure to be a count.
     let may_be_measure = starts_with_measure(text);
     let first = || count_first(text).filter(|_| !may_be_measure || count_last(text).is_none());
     match first() {
-        Some((name, count)) => ItemLine { number, name, count: Some(count), may_be_measure },
+        Some((name, count)) => {
+            ItemLine { number, name: without_bold(name), count: Some(count), may_be_measure }
+        }
         None => {
             let (name, count) = count_last(text).map_or((text, None), |it| (it.0, Some(it.1)));
-            ItemLine { number, name, count, may_be_measure: false }
+            ItemLine { number, name: without_bold(name), count, may_be_measure: false }
         }
     }
+}
+
+/// Whether a text starts with a digit, after any bracket or Markdown emphasis.
+fn starts_with_digit(text: &str) -> bool {
+    text.trim_start_matches(['*', '_', '(']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// A text without the asterisks that make it bold in Markdown.
+fn without_bold(text: &str) -> &str {
+    text.strip_prefix("**").and_then(|rest| rest.strip_suffix("**")).unwrap_or(text)
+}
+
+/// Whether a line is only a rule, such as `---`.
+fn is_rule(text: &str) -> bool {
+    text.bytes().all(|byte| byte == b'-')
 }
 
 /// Whether a line starts with a number and a unit, as `50 ft rope` does.

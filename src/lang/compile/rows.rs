@@ -28,6 +28,7 @@ impl Compiler<'_> {
             is_filter: name.is_none(),
             is_nested: !self.scope.stages.is_empty(),
             is_pure,
+            unmarked: self.unmarked_columns(value),
             ..StageWords::default()
         };
         let stage = add(&mut self.code.tables.stages, stage);
@@ -66,6 +67,26 @@ impl Compiler<'_> {
             }
             None => self.emit(Instruction::WhereEnd { state, stage }, span),
         };
+    }
+
+    /// The columns that `value` gives to a command that takes `--decimal`, without that flag.
+    fn unmarked_columns(&self, value: &Expr) -> Vec<(ColumnReader, Span)> {
+        let mut found = Vec::new();
+        value.any(&mut |expr| {
+            if let ExprKind::Call(call) = &expr.node
+                && let Binding::Command(id) = call.name.binding
+                && let [first, ..] = &*call.arguments
+                && let ExprKind::Column(name) = first.node
+                && let signature = self.vocabulary.signature(id)
+                && signature.effects() == Effects::None
+                && let Some(flag) = signature.params.iter().position(|it| it.name == "--decimal")
+                && !call.parameters.iter().any(|&given| usize::from(given) == flag)
+            {
+                found.push((ColumnReader::named(name), first.span));
+            }
+            false
+        });
+        found
     }
 
     /// Emits a check of each column that `value` compares. The check comes after the loop, when the

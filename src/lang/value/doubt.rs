@@ -45,6 +45,23 @@ impl Doubt {
         if self.is_unsettled() { Err(self.obstacle.error(column)) } else { Ok(()) }
     }
 
+    /// Fails if a cell, read by itself, would give another number than it does with the column's
+    /// decimal mark. That is so for `1,250` in a column that also has `2,5`.
+    pub fn check_mark(&self, cells: impl Iterator<Item = Value>, column: &str) -> Result<()> {
+        let ColumnType::Number(Some(mark)) = self.kind else { return Ok(()) };
+        let is_misread = |cell: &Value| {
+            let Value::Text(text) = cell else { return false };
+            let readings =
+                inference::quantity(text).and_then(|it| it.value(None).zip(it.with(mark)));
+            readings.is_some_and(|(alone, marked)| alone != marked)
+        };
+        let Some(cell) = { cells }.find(is_misread) else { return Ok(()) };
+        let (name, mark) = (text::quoted(column), ["point", "comma"][mark as usize]);
+        let problem = format!("by itself, {} would be misread", cell.describe());
+        Err(Error::new(format!("column {name} has a decimal {mark}, and {problem}"))
+            .help(format!("add --decimal {mark}")))
+    }
+
     /// Combines the doubts of a column that has rows from two files. Returns an unsettled doubt if
     /// the files disagree on the type, and None if `self` can stay as it is.
     pub(super) fn beside(&self, other: &Self) -> Option<Self> {

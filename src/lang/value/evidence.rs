@@ -384,6 +384,10 @@ impl Evidence {
         needs_proof: bool,
     ) -> Option<Obstacle> {
         const READ: &str = "read the numbers with `with COLUMN (number COLUMN --default nothing)`";
+        const READ_COMMAS: &str =
+            "read the numbers with `with COLUMN (number COLUMN --decimal comma --default nothing)`";
+        const CONVERT: &str = "convert the cells to one unit before you add or compare them; `number \
+                               COLUMN` gives each figure without its unit";
         const SETTLE: &str = "say which with --decimal point or --decimal comma, where the file is \
                               read or after `number`";
         let NumberEvidence { stray, marks, units, digits, .. } = &self.numbers;
@@ -407,6 +411,8 @@ impl Evidence {
             stray.0.as_ref().is_some_and(|(cell, _)| cell.contains(|c: char| c.is_ascii_digit()));
         let mend = if has_amount {
             "mend such cells with `replace`, and read the numbers with `with COLUMN (number COLUMN)`"
+        } else if mark == Some(DecimalMark::Comma) {
+            READ_COMMAS
         } else {
             READ
         };
@@ -423,8 +429,8 @@ impl Evidence {
                 "may have thousands or decimals",
                 SETTLE,
             ),
-            (Cause::Unsettled, &units[1], &other_unit, READ),
-            (Cause::Unsettled, bare, &other_unit, READ),
+            (Cause::Unsettled, &units[1], &other_unit, CONVERT),
+            (Cause::Unsettled, bare, &other_unit, CONVERT),
             (Cause::Stray, stray, "is not a number", mend),
             (Cause::Spelling, mixed, &other_mark, READ),
             (Cause::Spelling, digits, lost, READ),

@@ -87,6 +87,12 @@ impl Registers<'_> {
                     .at(*span));
             }
         }
+        for (column, span) in &stage.unmarked {
+            if let Some(doubt) = rows.doubt(column.name()) {
+                let cells = rows.iter().filter_map(|row| column.find(&row).cloned());
+                doubt.check_mark(cells, column.name()).map_err(|error| error.at(*span))?;
+            }
+        }
         let excerpt = rows.table().filter(|_| !self.code.mode.is_plain).map(|table| {
             match stage.excerpt(table) {
                 (columns, Some(repeats)) => columns.take(repeats.firsts),
