@@ -244,6 +244,7 @@ fn the_balances_of_a_statement_stay_out_of_its_sum() {
             "31.75",
         ),
         // These are payments.
+        ("2026-01-01,Deposit,1000", "2026-01-31,Final balance,80", "1111.75"),
         ("2026-01-01,Balance transfer,1000", "2026-01-31,NEW BALANCE,80", "1111.75"),
         (
             "2026-01-01,Opening balance,1000\n2026-01-02,New Balance,80",

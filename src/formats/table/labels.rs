@@ -48,7 +48,8 @@ const OPENINGS: &str = "broughtforward anfangssaldo";
 const CLOSINGS: &str = "carriedforward endsaldo";
 /// The words that say which balance is meant, in a label that has the word `balance`.
 const EARLIER: &str = "opening beginning starting start previous prior initial brought b bf bfwd";
-const LATER: &str = "closing ending end final carried c cf cfwd";
+/// `Final balance` is left out, because that is also the last payment of an invoice.
+const LATER: &str = "closing ending end carried c cf cfwd";
 /// The other words that the label of a balance may have.
 const BESIDE_BALANCE: &str = "balance forward f fwd d down as of at on from for the this ledger account \
                               book cash statement period month day available st nd rd th";
