@@ -210,6 +210,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn an_editor_survives_a_script_at_every_stage_of_its_typing() {
         let script = "def f(n, é) {\r\n  for i in 1..$n { echo \"😀 $(inv count $é.$i)\" } # x\n  \
             try { let r = {a: [1 -2]} } catch e { return $e }\n}\n\

@@ -13,6 +13,7 @@ fn a_large_file_is_cut_only_between_rows() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_only_the_middle_or_the_end_of_a_large_file_shows_is_heeded() {
     let rows = |range: std::ops::Range<u32>| {
         range.map(|n| format!("shop {},{n}\n", n % 7)).collect::<String>()

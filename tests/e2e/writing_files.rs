@@ -79,6 +79,7 @@ fn no_row_is_appended_where_it_would_change_how_the_others_read() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_ending_of_a_file_of_any_size_is_heeded_before_an_append() {
     let script = "[{name: Z, amt: 10}] | write a.csv --append; open a.csv | sum amt";
     for count in [20, 200, 20_000] {

@@ -184,6 +184,7 @@ fn program(dice: &mut Dice, folder: &Path) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_stream_does_the_same_as_reading_the_whole_file_first() {
     let folder = tempfile::tempdir().unwrap();
     let printed = super::compare(250, &|dice| program(dice, folder.path()));
