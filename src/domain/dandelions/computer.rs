@@ -49,6 +49,8 @@ impl Computer {
     }
 
     /// Chooses a move in an unfinished game. Only `Fixed` may choose an illegal move.
+    // Inlining this and the random strategy takes a fifth off a tournament of random games.
+    #[inline(always)]
     pub fn choose(
         self,
         position: &Position,

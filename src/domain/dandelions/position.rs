@@ -149,7 +149,7 @@ impl Position {
         self
     }
 
-    // Without inlining, a tournament of random games takes a sixth longer.
+    // Without inlining, a tournament of random games takes an eighth longer.
     #[inline(always)]
     pub(super) fn advance(&mut self, choice: Move) {
         match choice {

@@ -43,6 +43,7 @@ impl Strategy for Random {
         "random"
     }
 
+    #[inline(always)]
     fn choose(&mut self, position: &Position, dice: &mut Dice) -> Move {
         // This picks the same move as `legal().nth(..)`, but no branch depends on the roll. The
         // rolled index steps past each taken place that is at or before it.
