@@ -52,12 +52,14 @@ pub fn judge(
             if cell.starts_with(['-', '*', '•', '–']) && lines::without_bullet(cell).is_some() {
                 first_bullet.get_or_insert(row.place());
             }
-            let has_count = lines::split(row.number(), cell).count.is_some();
+            // Most names have no digit, and need not be searched for a count.
+            let has_digit = cell.bytes().any(|byte| byte.is_ascii_digit());
+            let has_count = has_digit && lines::split(row.number(), cell).count.is_some();
             counted += usize::from(has_count);
             if !has_count {
                 first_plain.get_or_insert((row.place(), cell));
             }
-            if has_count || lines::ends_in_number(cell) {
+            if has_count || (has_digit && lines::ends_in_number(cell)) {
                 first_number.get_or_insert(row.place());
             }
         }

@@ -146,9 +146,12 @@ fn read_cells(
             continue;
         }
         for cell in row.cells().filter(|cell| !cell.trimmed().is_empty()) {
-            let item = name_in(cell).and_then(|text| match lines::split(place.number, text) {
-                line if meaning == CellMeaning::Counted => Ok((line.name, line.quantity()?)),
-                _ => Ok((text, 1)),
+            let item = name_in(cell).and_then(|text| match meaning {
+                CellMeaning::Counted => {
+                    let line = lines::split(place.number, text);
+                    Ok((line.name, line.quantity()?))
+                }
+                CellMeaning::Literal | CellMeaning::Name => Ok((text, 1)),
             });
             counter.add(place, item);
         }
