@@ -38,6 +38,10 @@ impl Choice for FormatName {
 }
 
 /// What each flag does that `open_options` adds to `read_options`.
+const RAW_FLAG: (&str, &str) = (
+    "--raw",
+    "Leave out the apostrophe that keeps a spreadsheet from running a cell of CSV as a formula",
+);
 const OPEN_FLAGS: Glossary = &[
     ("--text", "Keep the columns that follow, or all, as they are spelt"),
     ("--skip-bad", "Leave out the rows that have the wrong number of cells"),
@@ -123,11 +127,7 @@ pub fn commands() -> Vec<Command> {
             )
             .explains(&[
                 ("--append", "Add to the end of the file"),
-                (
-                    "--raw",
-                    "Leave out the apostrophe that keeps a spreadsheet from running a cell of CSV \
-                     as a formula",
-                ),
+                RAW_FLAG,
             ])
             .example(
                 "[rope, ruby] | write bag.txt; 'axe' | write bag.txt --append; open bag.txt | trim",
@@ -154,11 +154,7 @@ pub fn commands() -> Vec<Command> {
         Command::new("to", "Turn a value into text in some format")
             .explains(&[
                 ("--pretty", "Indent JSON"),
-                (
-                    "--raw",
-                    "Leave out the apostrophe that keeps a spreadsheet from running a cell of CSV \
-                     as a formula",
-                ),
+                RAW_FLAG,
             ])
             .example("inv add rope 2; inv show | to json", r#"[{"item":"rope","count":2}]"#)
             .example(
@@ -181,13 +177,7 @@ pub fn commands() -> Vec<Command> {
                 "It is like `write`, but takes a plain list as rows too. Once the store has been \
                  read, or a car or a customer has been added, a new file is as private as the store.",
             )
-            .explains(&[
-                (
-                    "--raw",
-                    "Leave out the apostrophe that keeps a spreadsheet from running a cell of CSV \
-                     as a formula",
-                ),
-            ])
+            .explains(&[RAW_FLAG])
             .example(
                 "inv add rope 2; inv show | export loot.xlsx; inv import loot.xlsx; inv total",
                 "4",
